@@ -55,3 +55,14 @@ if(MEMBOOK_TEST_COMMON)
     MEMBOOK_FAKE_DRIVER_DIR="$<TARGET_FILE_DIR:fake-driver>")
   add_dependencies(judge-test sample-check timed-sample-check fake-driver)
 endif()
+
+# The timer takes only the book's own exercises.
+if(MEMBOOK_TEST_COMMON AND MEMBOOK_CHAPTERS STREQUAL "all")
+  membook_test(timer SOURCES tests/timer_test.cpp LIBRARIES membook::host)
+  target_compile_definitions(timer-test PRIVATE
+    MEMBOOK_TIMER="$<TARGET_FILE:membook-timer>"
+    MEMBOOK_ROOT="${PROJECT_SOURCE_DIR}"
+    MEMBOOK_BINARY_DIR="${PROJECT_BINARY_DIR}"
+    MEMBOOK_FAKE_DRIVER_DIR="$<TARGET_FILE_DIR:fake-driver>")
+  add_dependencies(timer-test membook-timer check-grid-stride fake-driver)
+endif()

@@ -91,4 +91,10 @@ std::string compile(const fs::path& file, const fs::path& include,
   return error.empty() ? first_failure(links, source) : error;
 }
 
+bool mentions_managed_memory(const fs::path& library) {
+  const std::string contents = read_file(library);
+  return contents.find("cudaMallocManaged") != std::string::npos ||
+         contents.find("__cudaRegisterManagedVar") != std::string::npos;
+}
+
 }  // namespace membook::check

@@ -21,4 +21,7 @@ struct Build {
 std::string compile(const std::filesystem::path& file, const std::filesystem::path& include,
                     const std::vector<Build>& builds);
 
+/// Whether a library could allocate managed memory, if only on a path that the simulator missed.
+bool mentions_managed_memory(const std::filesystem::path& library);
+
 }  // namespace membook::check

@@ -56,13 +56,6 @@ Verdict on_simulator(const Submission& submission, const fs::path& folder) {
   return verdict;
 }
 
-/// Whether a library could allocate managed memory, if only on a path that the simulator missed.
-bool mentions_managed_memory(const fs::path& library) {
-  const std::string contents = read_file(library);
-  return contents.find("cudaMallocManaged") != std::string::npos ||
-         contents.find("__cudaRegisterManagedVar") != std::string::npos;
-}
-
 /// Whether the answer is right on `gpu` too. It is skipped if it needs something that `gpu` lacks.
 Verdict on_gpu(const Submission& submission, const fs::path& folder, const GpuProbe& gpu) {
   Build build{folder / "optimised.so", gpu.compute_capability};

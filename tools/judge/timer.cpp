@@ -13,6 +13,7 @@
 #include <thread>
 
 #include <membook/host/files.hpp>
+#include <membook/model/skip.hpp>
 #include <membook/results/results.hpp>
 #include <tools/judge/book_exercise.hpp>
 #include <tools/judge/compile.hpp>
@@ -77,7 +78,12 @@ void compile_entry(Entry& entry, const GpuProbe& gpu) {
   if (entry.verdict.outcome != Outcome::passes) return;
   const Build build{entry.library, gpu.compute_capability, false, entry.name == "peer"};
   const std::string error = compile(entry.file, entry.book.to_estimate({}).include, {build});
-  if (!error.empty()) entry.verdict = {Outcome::skipped, error};
+  if (!error.empty()) {
+    entry.verdict = {Outcome::skipped, error};
+  } else if (managed_memory_skipped() && mentions_managed_memory(entry.library)) {
+    entry.verdict = {Outcome::skipped,
+                     "It could allocate managed memory, which MEMBOOK_SKIP forbids on a GPU."};
+  }
 }
 
 void time_entry(Entry& entry, const fs::path& gate) {
