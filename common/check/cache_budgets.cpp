@@ -40,10 +40,10 @@ double all_l2_reads(const Report& report) {
 }
 
 /// The source line with the most of `measure`, quoted.
-std::string line_with_most(const LaunchEstimate& estimate, double (*measure)(const Demand&)) {
-  const auto line = std::ranges::max_element(
-      estimate.lines, {}, [&](const auto& each) { return measure(each.demand); });
-  return line == estimate.lines.end() ? "" : quote_line(line->where) + "\n";
+std::string quote_worst(const Launch& launch, double (*measure)(const Demand&)) {
+  if (launch.estimate.value().lines.empty()) return "";
+  const auto of_line = [&](const time_model::LineDemand& line) { return measure(line.demand); };
+  return quote_line(time_model::line_with_most(launch, of_line)) + "\n";
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ AssertionResult l2_reads_at_most(const Report& shorter, const Report& longer, Ex
   return budget_result(longer, each <= limit, [&] {
     return fmt::format(
         "{}Loads miss the L1 and go to the L2 cache {:.0f} times in 100 {}; the budget is {:.0f}.",
-        line_with_most(*slowest->estimate, l2_reads), 100 * each, extra.plural, 100 * limit);
+        quote_worst(*slowest, l2_reads), 100 * each, extra.plural, 100 * limit);
   });
 }
 
@@ -76,7 +76,7 @@ AssertionResult bytes_in_flight_at_least(const Report& report, double bytes) {
     return fmt::format(
         "{}{} is limited by latency: an SM has {} of loads in flight, and the goal is {}.\nOn "
         "average it runs {:.2g} warps, and each stops to wait after asking for {}.",
-        line_with_most(estimate, long_waits), short_kernel_name(slowest->kernel),
+        quote_worst(*slowest, long_waits), short_kernel_name(slowest->kernel),
         size(per_wait * warps), size(bytes), warps, size(per_wait));
   });
 }

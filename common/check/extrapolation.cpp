@@ -12,6 +12,7 @@
 namespace membook::check {
 namespace {
 
+using time_model::at_once;
 using time_model::Demand;
 using time_model::LaunchEstimate;
 using time_model::Spread;
@@ -59,9 +60,6 @@ struct Sum {
   double distinct_bytes = 0;
   const Launch* slowest = nullptr;
 };
-
-/// How many of `count` things are under way on average, with `places` for them.
-double at_once(double count, double places) { return count / std::ceil(count / places); }
 
 /// The places that a device has for a launch's blocks and warps.
 struct Room {

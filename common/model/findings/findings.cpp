@@ -128,6 +128,12 @@ const Launch* slowest_launch(const Report& report) {
   return slowest != report.launches.end() && slowest->estimate ? &*slowest : nullptr;
 }
 
+SourceLine line_with_most(const Launch& launch,
+                          const std::function<double(const LineDemand&)>& measure) {
+  const std::vector<LineDemand>& lines = launch.estimate.value().lines;
+  return lines.empty() ? SourceLine{} : std::ranges::max_element(lines, {}, measure)->where;
+}
+
 std::vector<Finding> findings_of(const Launch& launch, const DeviceProfile& device) {
   if (!launch.estimate) return {};
   std::vector<Suspect> suspects = wasteful_accesses(launch, device);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -71,6 +72,10 @@ struct Finding {
 
 /// The launch that is estimated to take longest, or null if none has an estimate.
 const Launch* slowest_launch(const Report& report);
+
+/// The line of an estimated launch that has the most of `measure`. Unknown if it has no lines.
+SourceLine line_with_most(const Launch& launch,
+                          const std::function<double(const LineDemand&)>& measure);
 
 /// The findings of a launch: those that matter, with the most time at stake first, and then the
 /// harmless ones. A launch without an estimate has none.

@@ -36,12 +36,6 @@ double bytes_of(const Launch& launch, Space space, Op op) {
   return bytes;
 }
 
-template <class Measure>
-SourceLine line_with_most(const Launch& launch, const Measure& measure) {
-  const std::vector<LineDemand>& lines = launch.estimate->lines;
-  return lines.empty() ? SourceLine{} : std::ranges::max_element(lines, {}, measure)->where;
-}
-
 /// The cure in which each line's work is packed into as few warps as could hold it.
 auto fill_lanes(const Launch& launch) {
   return [activity = launch.activity, lanes = lanes_in_use(launch)](LaunchEstimate& estimate) {

@@ -58,6 +58,8 @@ double tensor_cycles(const Demand& asked, const Speeds& speed) {
 
 }  // namespace
 
+double at_once(double count, double places) { return count / std::ceil(count / places); }
+
 double chain_cycles(const Demand& demand, const Speeds& speed) {
   return demand.own_cycles + demand.l1_waits * speed.l1_cycles + demand.l2_waits * speed.l2_cycles +
          demand.dram_waits * speed.dram_cycles + demand.link_waits * speed.link_cycles;

@@ -46,6 +46,9 @@ struct Timing {
   [[nodiscard]] double of(Bound bound) const { return bounds[static_cast<std::size_t>(bound)]; }
 };
 
+/// How many of `count` things are under way on average, with `places` for them.
+double at_once(double count, double places);
+
 /// The cycles that the warps would take one after another, each with the GPU to itself.
 double chain_cycles(const Demand& demand, const Speeds& speed);
 

@@ -11,6 +11,7 @@
 namespace membook::sim {
 namespace {
 
+using time_model::at_once;
 using time_model::Demand;
 using time_model::LaunchEstimate;
 using time_model::LineDemand;
@@ -159,9 +160,6 @@ class Sampler {
     LaunchEstimate& estimate = *total_.estimate;
     const auto blocks = static_cast<double>(volume(launch_.grid));
     const double seats = static_cast<double>(wave_) * volume(launch_.cluster);
-    const auto at_once = [](double count, double places) {
-      return count / std::ceil(count / places);
-    };
     estimate.spread.blocks = blocks;
     estimate.spread.busy_sms = spread_.busy_sms * at_once(blocks, launch_.sm_count) /
                                at_once(spread_.blocks, launch_.sm_count);
