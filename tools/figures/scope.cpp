@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include <tools/figures/scope.hpp>
 
 namespace membook::figures {
@@ -66,6 +68,14 @@ std::vector<Scope> Scope::runs() const {
   }
   if (scopes.empty()) fail("docs/results has no run of {} on such a GPU", chapter());
   return scopes;
+}
+
+bool Scope::left_out(const Words& figure) const {
+  Scope recording = *this;
+  recording.run_.clear();
+  return std::ranges::any_of(figure, [&](const std::string& word) {
+    return results().find(word) == nullptr && recording.results().find(word) != nullptr;
+  });
 }
 
 const Measurement& Scope::benchmark(const std::string& name) const {

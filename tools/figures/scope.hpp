@@ -66,6 +66,8 @@ class Scope {
   /// This scope for each run of the chapter that is kept: on every GPU, unless one was named, the
   /// recording and then the files of docs/results/GPU/runs/CHAPTER.
   [[nodiscard]] std::vector<Scope> runs() const;
+  /// Whether this run left out a benchmark of the recording that `figure` names.
+  [[nodiscard]] bool left_out(const Words& figure) const;
   /// A measured benchmark. Fails, suggesting the nearest name, if there is none.
   [[nodiscard]] const Measurement& benchmark(const std::string& name) const;
   /// The benchmark that a row names, or all the measured ones that its `*` matches.

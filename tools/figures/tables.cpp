@@ -131,7 +131,9 @@ Block runs(const Scope& scope, const Marker& marker) {
       const bool known = run.results().context.contains(key);
       cells.push_back(known ? evaluate(run, {"context", key}) : no_figure);
     }
-    for (const Item& column : columns) cells.push_back(evaluate(run, column.words));
+    for (const Item& column : columns) {
+      cells.push_back(run.left_out(column.words) ? no_figure : evaluate(run, column.words));
+    }
     body += table_row(cells);
   }
   return {body};

@@ -62,11 +62,13 @@ Figure measured(const Scope& scope, const Words& words) {
   return {value, quantity.text(value)};
 }
 
-/// `lowest FIGURE` or `highest FIGURE`, among all the runs that are kept.
+/// `lowest FIGURE` or `highest FIGURE`, among all the runs that are kept and timed it.
 std::string extreme_text(const Scope& scope, const Words& words) {
   const Words figure(words.begin() + 1, words.end());
   std::vector<Figure> figures;
-  for (const Scope& run : scope.runs()) figures.push_back(measured(run, figure));
+  for (const Scope& run : scope.runs()) {
+    if (!run.left_out(figure)) figures.push_back(measured(run, figure));
+  }
   const auto [lowest, highest] = std::ranges::minmax(figures, {}, &Figure::value);
   return words[0] == "lowest" ? lowest.text : highest.text;
 }

@@ -97,6 +97,14 @@ TEST_F(Pages, RangeAndTableCoverEveryRunThatIsKept) {
                         "| Test H200 | – | – | 950 GB/s |\n"));
 }
 
+TEST_F(Pages, RunThatLeftABenchmarkOutHasNoFigureForIt) {
+  write("docs/results/h100/runs/05-tiles/1.json", replaced(result_file(99), "copy/slow", "other"));
+  EXPECT_EQ(refreshed("{{lowest copy/fast over copy/slow}}"),
+            "2.00×<!--=lowest copy/fast over copy/slow-->");
+  EXPECT_THAT(refreshed("<!-- runs\ncopy/fast\ncopy/slow\n-->\n"),
+              HasSubstr("| 800 GB/s | 400 GB/s |\n| Test H100 | – | – | 99 GB/s | – |\n"));
+}
+
 TEST_F(Pages, ListsPartOfAFileThatHasNoRegions) {
   write("docs/report.txt", "banner\n  first  \n    second\n  third\n");
   EXPECT_THAT(refreshed("<!-- listing docs/report.txt\nfrom: first\nto: second\n-->\n"),
@@ -244,6 +252,7 @@ TEST_F(Pages, AMistakeIsNamedWithItsLineAndLosesNothing) {
       {"{{copy/fast cycles}}", "does not measure cycles"},
       {"{{@t4 copy/fast}}", "tools/figures/record docs/results/t4 05-tiles"},
       {"{{@t4 lowest copy/fast}}", "no run of 05-tiles"},
+      {"{{lowest copy/fsat}}", "Did you mean copy/fast?"},
       {"<!-- runs -->", "no columns"},
       {"1.{{copy/fast}}", "put a space"},
       {"{{copy/fast", "never closed"},
